@@ -22,6 +22,7 @@ export function fullScreenButton(root) {
     if (tookScreen) await document.documentElement.requestFullscreen().catch(() => {});
     root.before(dialog);
     dialog.append(root);
+    document.documentElement.classList.add("sgdlln-covered");
     enlarge();
     dialog.showModal();
     toggle.textContent = "Close";
@@ -34,6 +35,7 @@ export function fullScreenButton(root) {
     removeEventListener("resize", enlarge);
     document.removeEventListener("fullscreenchange", leftScreen);
     dialog.replaceWith(root);
+    document.documentElement.classList.remove("sgdlln-covered");
     toggle.textContent = "Full screen";
     if (tookScreen && document.fullscreenElement) await document.exitFullscreen();
     toggle.focus();

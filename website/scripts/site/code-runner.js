@@ -37,6 +37,7 @@ export class CodeRunner {
     this.bar = element("div", { className: "cell-bar", role: "group", ariaLabel: label });
     this.bar.append(...buttons, this.status);
     root.querySelector(".cell_input").append(this.bar, this.draft.element);
+    this.listing.classList.add("editable");
     this.listing.addEventListener("click", (event) => {
       // A drag is someone selecting code to copy.
       if (getSelection().isCollapsed) this.edit(event);

@@ -55,10 +55,15 @@ async function lead(chosen) {
 
   const [position, onward] = directions(stops, here, chosen.page);
   const bar = element("nav", { className: "route-bar", ariaLabel: "Your route" });
-  const leave = button("Leave the route", () => (save("route", null), bar.remove()));
+  const leave = button("Leave the route", () => {
+    save("route", null);
+    bar.remove();
+    document.documentElement.classList.remove("on-route");
+  });
   const name = element("b", {}, route.querySelector("h3").textContent);
   bar.append(element("p", {}, name, position), onward, leave);
   document.body.append(bar);
+  document.documentElement.classList.add("on-route");
   for (const link of document.querySelectorAll("#contents .toctree-l1 > a")) {
     link.classList.toggle("off-route", !stops.some(({ page }) => page === pageOf(link)));
   }
