@@ -144,8 +144,9 @@ def in_jupyter(browser: Browser, labs: list[str]) -> dict[str, list[float]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="every fifth lab only")
-    quick = parser.parse_known_args()[0].quick
-    labs = names()[:: 5 if quick else 1]
+    parser.add_argument("--labs", nargs="+", choices=names(), metavar="NAME", help="these only")
+    chosen = parser.parse_known_args()[0]
+    labs = chosen.labs or names()[:: 5 if chosen.quick else 1]
     expect.set_options(timeout=PATIENCE)
     with serve(built_folder()) as site, chromium() as browser:
         pages, notebooks = on_site(browser, site, labs), in_jupyter(browser, labs)

@@ -60,7 +60,7 @@ class Oracle:
             raise ValueError(f"theta must have shape {shape}, not {np.shape(theta)}")
         self._batches += 1
         # A problem may overwrite the samples that it is given.
-        return self._gradient(theta, deepcopy(self._samples))
+        return self._gradient(theta, _copied(self._samples))
 
     def full_gradient(self, theta: Array) -> Array:
         """∇L at the points θ of shape (k, d). Each costs one pass through the rows."""
@@ -79,3 +79,11 @@ class Oracle:
     def _spent(self, batch_cost: float) -> float:
         """Sample gradients so far, on average over the runs."""
         return self._batches * batch_cost + self._passes * (self.size or 0) / self._runs
+
+
+def _copied(samples: Any) -> Any:
+    """`deepcopy` alone would take longer than the gradient of a small batch."""
+    if type(samples) is tuple:
+        return tuple(map(_copied, samples))
+    plain = type(samples) is np.ndarray and not samples.dtype.hasobject
+    return samples.copy("K") if plain else deepcopy(samples)

@@ -158,7 +158,7 @@ class FirstTime(Described):
         return np.full(len(theta), np.inf)
 
     def observe(self, state: Array, theta: Array, gradient: Array, t: int) -> None:
-        np.minimum(state, t, out=state, where=self.event(theta).reshape(-1))
+        state[np.logical_and(self.event(theta).reshape(-1), state > t)] = t
 
     def value(self, state: Array, theta: Array, t: int) -> Array:
         return np.where(self.event(theta).reshape(-1), np.minimum(state, t), state)

@@ -197,9 +197,9 @@ assert loudest["Momentum"][-50:].mean() > loudest["SGD"][-50:].mean() / 2
 aligned, turned = (finish("optimizer_race", f"Adam, {p}") for p in ("along the axes", "turned"))
 assert aligned["Adam"][-1] < aligned["SGD"][-1] and turned["Adam"][-1] > turned["SGD"][-1]
 assert np.isclose(aligned["SGD"][-1], turned["SGD"][-1], rtol=0.2)
-assert finish("adam_climbs")["Adam"][-1] > 0.9 > -0.5 > finish("adam_climbs")["AMSGrad"][-1]
-assert finish("adam_climbs", "The usual β₁ and β₂")["Adam"][-1] < -0.6
-assert finish("adam_climbs", beta1=0.3)["Adam"][-1] > 0.8
+assert finish("adam_climbs")["Adam"][-1] > 0.9 > -0.6 > finish("adam_climbs")["AMSGrad"][-1]
+assert finish("adam_climbs", "The usual β₁ and β₂")["Adam"][-1] < -0.8
+assert finish("adam_climbs", beta1=0.3)["Adam"][-1] > 0.9
 assert finish("adam_climbs", "A longer memory")["Adam"][-1] < -0.5
 assert finish("adam_climbs", "…and a rarer gradient")["Adam"][-1] > 0.5
 

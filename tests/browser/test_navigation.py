@@ -84,6 +84,7 @@ def test_a_route_is_followed_to_its_end_resumed_and_left(page, site):
     page.goto(f"{site.url}book/glossary.html")
     bar.get_by_role("link", name="Return to").click()
     expect(bar).to_contain_text("5 of 5")
+    expect(page.locator("a[rel=next]")).to_be_hidden()
     bar.get_by_role("button", name="Leave the route").click()
     expect(page.locator("a[rel=next]")).to_be_visible()
     page.goto(f"{site.url}book/index.html")

@@ -139,6 +139,7 @@ def test_a_lab_fills_the_screen_and_returns_to_its_place(new_page, site, folder)
     dialog = page.get_by_role("dialog")
     assert dialog.bounding_box() == pytest.approx({"x": 0, "y": 0, **SCREEN}, abs=1)
     assert page.evaluate("document.fullscreenElement !== null")
+    expect(page.locator("html")).to_have_css("overflow-y", "hidden")
     for part in (".sgdlln-controls", ".sgdlln-svg", ".sgdlln-summary"):
         expect(dialog.locator(part).last).to_be_in_viewport(ratio=0.999)
     preset = dialog.locator(".sgdlln-presets button").last
@@ -146,6 +147,8 @@ def test_a_lab_fills_the_screen_and_returns_to_its_place(new_page, site, folder)
 
     page.keyboard.press("Escape")
     expect(dialog).to_have_count(0)
+    if folder != "slides":
+        expect(page.locator("html")).to_have_css("overflow-y", "visible")
     expect(lab.get_by_role("button", name="Full screen")).to_be_focused()
     expect(lab.locator(".sgdlln-presets button").last).to_have_attribute("aria-pressed", "true")
     expect(lab.locator(".sgdlln-svg").first).to_be_in_viewport()

@@ -8,8 +8,8 @@ from sgdlln import SGD, Estimate, Optimizer, RMSprop, estimate, simulate
 from sgdlln.labs import Axis, Line, Panel, Picture, Points, Rule, Slider, estimated, lab
 from sgdlln.models.rare_gradient import contenders, rare_gradient
 
-STEPS, RUNS, SHOWN = 250, 100, 40
-TIMES = np.arange(0, STEPS + 1, 5)
+STEPS, RUNS, SHOWN = 400, 100, 60
+TIMES = np.arange(0, STEPS + 1, 4)
 
 
 def _position(optimizer: Optimizer, size: int, seed: int) -> Estimate:
