@@ -95,10 +95,11 @@ def simulate(
         oracle = Oracle(problem, batch_gradient, runs, batch, seed)
         batch_gradient, update = oracle._begin_step, partial(update, oracle=oracle)
 
-    state, reached, scale = optimizer.init(theta), 0, np.abs(theta).max(initial=1)
+    state, scale = optimizer.init(theta), np.abs(theta).max(initial=1)
+    numbered, reached = enumerate(samples), 0
     with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
         for slot, stop in enumerate(recorded.tolist()):
-            for t, sample in zip(range(reached, stop), samples, strict=False):
+            for t, sample in itertools.islice(numbered, stop - reached):
                 gradient = batch_gradient(theta, sample)
                 for _, tracker, memory in trackers:
                     tracker.observe(memory, theta, gradient, t)

@@ -32,10 +32,10 @@ class _UserDefined(Problem):
         return super().minimizer if self._minimizer is None else self._minimizer
 
     def batch_gradient(self, theta: Array, samples: Array) -> Array:
-        gradients = self._sample_gradient(theta[:, None], samples)
+        gradients = np.asarray(self._sample_gradient(theta[:, None], samples))
         expected = (*samples.shape[:2], self.dim)
-        if np.shape(gradients) != expected:
-            raise ValueError(f"sample_gradient returned {np.shape(gradients)}, not {expected}")
+        if gradients.shape != expected:
+            raise ValueError(f"sample_gradient returned {gradients.shape}, not {expected}")
         return gradients[:, 0] if expected[1] == 1 else gradients.mean(axis=1)
 
 

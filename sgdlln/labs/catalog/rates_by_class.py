@@ -11,6 +11,7 @@ from sgdlln.models.specimens import bumpy, median_problem
 BUDGETS, RUNS = (4, 16, 64, 256, 1024), 200
 # For one budget: each run's error, the exact error (NaN if out of reach) and the bound.
 Outcome = tuple[Array, float, float]
+MEDIAN, BUMPY = median_problem(), bumpy(height=3, noise=4)
 
 
 def _curved(budget: int, scale: float, seed: int) -> Outcome:
@@ -22,30 +23,29 @@ def _curved(budget: int, scale: float, seed: int) -> Outcome:
 
 
 def _convex(budget: int, scale: float, seed: int) -> Outcome:
-    problem, step = median_problem(), scale / budget**0.5
+    step = scale / budget**0.5
 
     def excess(theta: Array) -> Array:
         """The mean of |θ − z| over z = −2, 0, 0, 2, less its least value 1."""
         distance = np.abs(theta)
         return np.maximum(distance / 2, distance - 1)
 
-    run = simulate(problem, SGD(step), 1, budget - 1, RUNS // 2, seed=seed, record="all")
-    exact = exact_means(problem, excess, step, 1, budget - 1).mean() if budget <= 64 else np.nan
+    run = simulate(MEDIAN, SGD(step), 1, budget - 1, RUNS // 2, seed=seed, record="all")
+    exact = exact_means(MEDIAN, excess, step, 1, budget - 1).mean() if budget <= 64 else np.nan
     bound = rates.convex_bound(budget, step, distance=1, gradient=1)
     return excess(run.theta[..., 0]).mean(axis=1), exact, float(bound)
 
 
 def _non_convex(budget: int, scale: float, seed: int) -> Outcome:
-    problem = bumpy(height=3, noise=4)
-    constants = {"gap": float(problem.loss(1)), "smoothness": 8, "variance": 16}
+    constants = {"gap": float(BUMPY.loss(1)), "smoothness": 8, "variance": 16}
     step = min(1 / 8, scale * rates.non_convex_step(budget, **constants))
 
     def steepness(theta: Array, gradient: object = None) -> Array:
-        return problem.gradient(theta)[:, 0] ** 2
+        return BUMPY.gradient(theta)[:, 0] ** 2
 
     track = {"steepness": Average(steepness)}
-    run = simulate(problem, SGD(step), 1, budget, RUNS, seed=seed, record=2, track=track)
-    exact = exact_means(problem, steepness, step, 1, budget - 1).mean() if budget <= 16 else np.nan
+    run = simulate(BUMPY, SGD(step), 1, budget, RUNS, seed=seed, record=2, track=track)
+    exact = exact_means(BUMPY, steepness, step, 1, budget - 1).mean() if budget <= 16 else np.nan
     bound = rates.non_convex_bound(budget, step, **constants)
     return run.tracked["steepness"][:, -1], exact, float(bound)
 
