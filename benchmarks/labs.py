@@ -5,6 +5,7 @@ Each lab is timed in one Chromium on the site, in JupyterLab, and in the same Ju
 """
 
 import argparse
+from collections.abc import Callable
 from functools import partial
 from statistics import median
 
@@ -22,7 +23,7 @@ from website.chromium import chromium
 
 MOVES = 5
 
-# Moves a slider one notch, or presses Redraw for 0; resolves once a new picture has been painted.
+# Moves a slider one notch; resolves once a new picture has been painted.
 TIME_A_MOVE = """async (root, direction) => {
   const slider = root.querySelector("input[type=range], [role=slider]");
   const picture = () => root.querySelector(".sgdlln-svg") ?? root.querySelector("img");
@@ -33,8 +34,7 @@ TIME_A_MOVE = """async (root, direction) => {
       if (picture() && picture() !== before) observer.disconnect(), done();
     });
     observer.observe(root, { childList: true, subtree: true });
-    if (!direction) root.querySelector(".sgdlln-actions [title]").click();
-    else if (slider.stepUp) slider.stepUp(direction), slider.dispatchEvent(new Event("input"));
+    if (slider.stepUp) slider.stepUp(direction), slider.dispatchEvent(new Event("input"));
     else slider.dispatchEvent(new KeyboardEvent("keydown", { key }));
   });
   await picture().decode?.();
@@ -81,9 +81,24 @@ def walk(name: str) -> list[int]:
     return [1 if above >= below else -1] * min(MOVES, max(above, below))
 
 
-def repaint(root: Locator, name: str) -> float:
+def there_and_back(name: str) -> list[int]:
+    """Twice the moves, for where no frame is remembered."""
+    return [*walk(name), *(-direction for direction in walk(name))]
+
+
+def start_afresh(driver: LabDriver) -> None:
+    """With a new seed, the page has computed nothing for the next move."""
+    driver.press("Redraw")
+    driver.drawing()
+
+
+def repaint(
+    root: Locator, moves: list[int], before_each: Callable[[], None] | None = None
+) -> float:
     times = []
-    for direction in walk(name):
+    for direction in moves:
+        if before_each:
+            before_each()
         # Let the last move's messages settle, as they would between a reader's moves.
         root.page.wait_for_timeout(100)
         times.append(root.evaluate(TIME_A_MOVE, direction))
@@ -116,12 +131,16 @@ def on_site(browser: Browser, site: Site, labs: list[str]) -> dict[str, list[flo
             page.goto(site.url + PAGE_OF[name])
         driver = LabDriver(page, name)
         driver.drawing()
-        built = repaint(driver.root, name)
+        built = repaint(driver.root, walk(name))
         # The build has no frames for a new seed.
         driver.press("Reset")
+        start_afresh(driver)
+        stepping = repaint(driver.root, walk(name))
+        # Go back to the default, and past the seed whose frames are now remembered.
+        driver.press("Reset")
         driver.press("Redraw")
-        driver.drawing()
-        times[name] = [built, repaint(driver.root, name)]
+        unforeseen = repaint(driver.root, there_and_back(name), partial(start_afresh, driver))
+        times[name] = [built, stepping, unforeseen]
     page.context.close()
     return times
 
@@ -133,7 +152,7 @@ def in_jupyter(browser: Browser, labs: list[str]) -> dict[str, list[float]]:
         page.get_by_role("button", name="Next turn").click()
         root = page.locator(f".timed-{kind}-{name}")
         root.locator(".sgdlln-svg, img").first.scroll_into_view_if_needed()
-        return repaint(root, name)
+        return repaint(root, there_and_back(name))
 
     with running_notebook(page, NOTEBOOK.format(names=labs)):
         times = {name: [turn("ours", name), turn("interact", name)] for name in labs}
@@ -153,17 +172,19 @@ def main() -> None:
 
     rows = {}
     for name in labs:
-        (built, warm), (ours, interact) = pages[name], notebooks[name]
-        rows[name] = [native(name), built, warm, ours, interact, interact / warm, interact / ours]
+        (built, stepping, unforeseen), (jupyter, interact) = pages[name], notebooks[name]
+        ours = [stepping, unforeseen, jupyter]
+        rows[name] = [native(name), built, *ours, interact, *(interact / ms for ms in ours)]
     columns = list(zip(*rows.values(), strict=True))
     rows["**median**"] = [median(column) for column in columns]
-    rows["**worst**"] = [*map(max, columns[:5]), *map(min, columns[5:])]
+    rows["**worst**"] = [*map(max, columns[:6]), *map(min, columns[6:])]
     print("Milliseconds from a control moved to the plot repainted; Native only computes.\n")
-    timed = ["Native", "Site, prebuilt", "Site, Python", "Jupyter", "`interact`"]
+    compared = ["Stepping", "Unforeseen", "Jupyter"]
+    timed = ["Native", "Prebuilt", *compared, "`interact`"]
     print_table(
-        ["Lab", *timed, "Site ratio", "Jupyter ratio"],
+        ["Lab", *timed, *(f"{column} ratio" for column in compared)],
         (
-            [name, *(f"{ms:.0f}" for ms in row[:5]), *(f"{ratio:.1f}×" for ratio in row[5:])]
+            [name, *(f"{ms:.0f}" for ms in row[:6]), *(f"{ratio:.1f}×" for ratio in row[6:])]
             for name, row in rows.items()
         ),
     )

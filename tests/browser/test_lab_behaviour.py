@@ -20,7 +20,8 @@ FIRST, SECOND = [
 ][:2]
 
 HOLD_REQUESTS = """
-const post = Worker.prototype.postMessage, held = [];
+const post = Worker.prototype.postMessage;
+window.held = [];
 window.answers = 0;
 Worker.prototype.postMessage = function (...message) {
   this.onmessage = ({ data }) => (window.answers += "id" in data);
@@ -75,6 +76,34 @@ def test_a_late_result_never_replaces_a_newer_one(page, open_lab):
     page.evaluate("release()")
     assert driver.shows(seed=1, **{OTHER.name: SECOND})
     assert not [url for url in requests if "sympy" in url]
+
+
+def test_the_next_notch_is_computed_ahead_and_only_once(page, open_lab):
+    page.add_init_script(HOLD_REQUESTS)
+    driver = open_lab(page)
+    driver.drawing()
+    driver.press("Redraw")
+    page.evaluate("release()")
+    driver.drawing()
+    onward = MAIN.values[list(MAIN.values).index(MAIN.default) :][1:4]
+
+    def answer():
+        count = page.evaluate("() => (release(), answers)")
+        page.wait_for_function(f"answers === {count + 1}")
+
+    assert page.evaluate("held.length") == 0
+    driver.move(MAIN, onward[0])
+    answer()
+    assert driver.shows(seed=1, **{MAIN.name: onward[0]})
+    answer()
+    driver.move(MAIN, onward[1])
+    assert driver.shows(seed=1, **{MAIN.name: onward[1]})
+    # The reader now arrives while the frame is still being computed.
+    driver.move(MAIN, onward[2])
+    expect(driver.root).to_have_attribute("data-state", "busy")
+    assert page.evaluate("held.length") == 1
+    answer()
+    assert driver.shows(seed=1, **{MAIN.name: onward[2]})
 
 
 def test_a_copied_link_restores_the_experiment(new_page, open_lab):

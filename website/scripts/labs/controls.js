@@ -46,11 +46,17 @@ export function control(declared, onChange) {
   const { kind, name, values, onlyWhen } = declared;
   const { input, parts, read, write } = KINDS[kind](declared);
   input.name = name;
-  input.oninput = () => onChange({ [name]: values[read()] });
+  let shown;
+  input.oninput = () => {
+    const position = read();
+    const onward = position + Math.sign(position - shown);
+    const goesOn = kind === "slider" && onward in values;
+    onChange({ [name]: values[position] }, goesOn ? { [name]: values[onward] } : null);
+  };
   return {
     element: element("label", { className: `sgdlln-control sgdlln-${kind}` }, ...parts),
     show(settings) {
-      write(values.indexOf(settings[name]));
+      write(shown = values.indexOf(settings[name]));
       input.disabled = Object.entries(onlyWhen).some(
         ([other, when]) => !when.includes(settings[other]),
       );

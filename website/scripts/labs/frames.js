@@ -10,11 +10,15 @@ export async function fetchJson(url) {
   return response.json();
 }
 
+export const causeOf = (error) =>
+  error.message.trim().split("\n").at(-1).replace(/^[\w.]*LabError: /, "");
+
 const keyOf = (settings) => JSON.stringify(settings, Object.keys(settings).sort());
 
 export class Frames {
   #built = null;
   #computed = new Map();
+  #underWay = new Map();
 
   /** The build has no frames for `source`, the reader's edit of the lab's code. */
   constructor(name, url, source = null) {
@@ -47,9 +51,29 @@ export class Frames {
     return python.call(`website.page.labs:${what}`, request, { onProgress });
   }
 
-  async compute(settings, onProgress) {
-    const frame = await this.ask("drawing", [settings], onProgress);
-    this.#computed.set(keyOf(settings), frame);
+  /** The frame from Python. Asking again before it comes does not compute it twice. */
+  compute(settings, onProgress) {
+    const key = keyOf(settings);
+    if (!this.#underWay.has(key)) {
+      const frame = this.ask("drawing", [settings], onProgress)
+        .then((frame) => this.#remember(key, frame))
+        .finally(() => this.#underWay.delete(key));
+      this.#underWay.set(key, frame);
+    }
+    return this.#underWay.get(key);
+  }
+
+  /**
+   * Compute a frame before it is wanted, if Python has started and is free. The reader's own code
+   * runs only when they ask, since it may never end. An error shows when the frame is wanted.
+   */
+  prepare(settings) {
+    if (this.source !== null || !python.idle || this.known(settings)) return;
+    this.compute(settings).catch(() => {});
+  }
+
+  #remember(key, frame) {
+    this.#computed.set(key, frame);
     if (this.#computed.size > REMEMBERED) this.#computed.delete(this.#computed.keys().next().value);
     return frame;
   }

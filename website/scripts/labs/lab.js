@@ -1,18 +1,16 @@
 // One lab on a page: its controls, and keeping the picture true to them.
 import { button, div, element, span } from "../../../sgdlln/display/view/dom.js";
 import { PictureView } from "../../../sgdlln/display/view/picture.js";
-import { saveAs } from "../../../sgdlln/display/view/save.js";
 import { wireCode } from "./code.js";
 import { control } from "./controls.js";
-import { Frames, python } from "./frames.js";
+import { causeOf, Frames, python } from "./frames.js";
 import { fullScreenButton } from "./full-screen.js";
-import { followInAddress, linkedSettings, linkTo } from "./link.js";
+import { keeping } from "./keeping.js";
+import { followInAddress, linkedSettings } from "./link.js";
 import { predictionField } from "./prediction.js";
 
 const BAD_LINK = "The link asked for a setting that this lab does not have, so it was ignored.";
 const STILL = "Below is a still figure of the default setting.";
-
-const causeOf = (error) => error.message.trim().split("\n").at(-1).replace(/^[\w.]*LabError: /, "");
 
 export class Lab {
   #view = new PictureView({ words: true });
@@ -26,6 +24,8 @@ export class Lab {
   // Counts of changes to the settings, by which a late frame is known to be out of date.
   #asked = 0;
   #shown = 0;
+  // The settings that the reader is likely to ask for next.
+  #next = null;
 
   constructor(root) {
     this.root = root;
@@ -38,18 +38,13 @@ export class Lab {
     redraw.title = "Draw new random numbers";
     const reset = button("Reset", () => this.#reset());
     const actions = [this.#view.playButton, redraw, reset, fullScreenButton(root)];
-    const keeping = [
-      button("Copy link", () => this.#share()),
-      button("Save data", () => this.#saveData()),
-      button("Save picture", () => this.#savePicture()),
-    ];
 
     root.querySelector(".sgdlln-predict").append(predictionField(this.name));
     const stage = root.querySelector(".sgdlln-stage");
     const buttons = div("sgdlln-buttons", this.#presets, div("sgdlln-actions", ...actions));
     stage.before(buttons, this.#controls, this.#problem);
     stage.prepend(this.#progress, this.#view.element);
-    stage.after(div("sgdlln-buttons sgdlln-keeping", this.#news, div("", ...keeping)));
+    stage.after(keeping(this, this.#view, this.#news));
     wireCode(root.querySelector(".sgdlln-code"), this);
 
     const linked = linkedSettings(declared);
@@ -57,9 +52,11 @@ export class Lab {
     if (!linked) this.#problem.textContent = BAD_LINK;
   }
 
-  change(changes) {
+  /** `onward` is the change that would follow if the reader went on in the same way. */
+  change(changes, onward = null) {
     this.root.querySelector(".sgdlln-caption")?.toggleAttribute("open", true);
-    this.#show(this, { ...this.settings, ...changes });
+    const settings = { ...this.settings, ...changes };
+    this.#show(this, settings, onward && { ...settings, ...onward });
     followInAddress(this.name, this.settings);
   }
 
@@ -89,6 +86,7 @@ export class Lab {
     if (known) {
       this.#draw(known, asked);
       this.root.dataset.state = "ready";
+      if (this.#next) frames.prepare(this.#next);
     }
     if (known || this.#waiting) return;
     this.#waiting = true;
@@ -114,7 +112,8 @@ export class Lab {
     this.update();
   }
 
-  #show(version, settings) {
+  #show(version, settings, next = null) {
+    this.#next = next;
     this.#adopt(version, settings);
     this.#problem.textContent = this.#news.textContent = "";
     this.update();
@@ -132,7 +131,7 @@ export class Lab {
   }
 
   #buildControls({ controls, presets }) {
-    this.controls = controls.map((declared) => control(declared, (change) => this.change(change)));
+    this.controls = controls.map((declared) => control(declared, this.change.bind(this)));
     this.#controls.replaceChildren(...this.controls.map((control) => control.element));
     this.#presets.replaceChildren(
       ...presets.map(([text, settings]) => button(text, () => this.change(settings))),
@@ -171,35 +170,5 @@ export class Lab {
     this.#view.stop();
     followInAddress(this.name, null);
     this.#show(this, this.declared.defaults);
-  }
-
-  async #share() {
-    const link = linkTo(this.name, this.settings, this.root.id);
-    const what =
-      this.frames.source === null ? "this exact experiment" : "these settings, without your code";
-    history.replaceState(history.state, "", link);
-    try {
-      await navigator.clipboard.writeText(link);
-      this.#news.textContent = `Copied a link to ${what}.`;
-    } catch {
-      this.#news.textContent = `The address bar now holds a link to ${what}.`;
-    }
-  }
-
-  // A frame is rounded and clipped for drawing, so the data come from Python.
-  async #saveData() {
-    const report = (text) => (this.#news.textContent = `${text}…`);
-    try {
-      const table = await this.frames.ask("data", [this.settings], report);
-      saveAs(`${this.name}.csv`, "text/csv", table);
-      this.#news.textContent = "";
-    } catch (error) {
-      this.#news.textContent = `The data could not be computed (${causeOf(error)}).`;
-    }
-  }
-
-  #savePicture() {
-    if (this.root.dataset.state === "ready") this.#view.save(this.name);
-    else this.#news.textContent = "The picture for these settings is not drawn yet.";
   }
 }

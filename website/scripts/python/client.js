@@ -41,6 +41,11 @@ export class Python {
     }
   }
 
+  /** Whether Python has started, and has nothing to do. */
+  get idle() {
+    return this.#session?.pending.size === 0;
+  }
+
   /** End whatever is running. Without special headers, only ending its worker can interrupt Python. */
   stop() {
     this.#end(failure("Stopped", "Python was stopped"));
