@@ -4,7 +4,7 @@ import json
 import math
 import random
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
@@ -41,10 +41,16 @@ class Exercise:
     sections: Mapping[str, list[str]] = field(repr=False)
     choices: Mapping[str, list[Any]] = field(repr=False)
     numbers: Mapping[str, Any]
+    avoid: Sequence[Mapping[str, Any]] = field(default=(), repr=False)
 
     @property
     def written(self) -> bool:
         return self.kind == "written"
+
+    @property
+    def avoided(self) -> bool:
+        """Whether these numbers are kept out of new assignments."""
+        return any(part.items() <= self.numbers.items() for part in self.avoid)
 
     @property
     def title(self) -> str:
@@ -111,7 +117,7 @@ class Exercise:
         return replace(self, numbers={**self.numbers, **numbers})
 
     def variants(self, seed: str) -> Iterator["Exercise"]:
-        """Endless versions in random order. None comes again until all have come."""
+        """Endless versions in random order. None comes again until all that are dealt have come."""
         draws = random.Random(f"{seed}/{self.id}")
         total = math.prod(map(len, self.choices.values()))
         while True:
@@ -121,7 +127,9 @@ class Exercise:
                 if picks not in used:
                     used.add(picks)
                     chosen = zip(self.choices.items(), picks, strict=True)
-                    yield self.with_numbers({name: values[i] for (name, values), i in chosen})
+                    version = self.with_numbers({name: values[i] for (name, values), i in chosen})
+                    if not version.avoided:
+                        yield version
 
     def _text(self, section: str) -> str:
         return self.fill("\n\n".join(self.sections.get(section, [])))

@@ -11,7 +11,7 @@ from sgdlln_teach.exercises.exercise import Exercise
 
 KINDS = ("symbolic", "code", "simulation", "counterexample", "flaw", "written")
 LEVELS = ("warm-up", "core", "hard")
-SETTINGS = ("kind", "use", "level", "points", "numbers", "chapter")
+SETTINGS = ("kind", "use", "level", "points", "numbers", "avoid", "chapter")
 SECTIONS = ("Discussion", "Hint", "Starter", "Check", "Solution", "Right", "Wrong", "Rubric")
 
 _FILE = re.compile(r"\s*\+\+\+\s*\n(.*?)^\+\+\+\s*\n# +([^\n]+)\n(.*)", re.DOTALL | re.MULTILINE)
@@ -57,6 +57,7 @@ def _parse(path: Path, text: str) -> Exercise:
         sections={"Title": [file[2].strip()], **_sections(file[3])},
         choices=choices,
         numbers={name: values[0] for name, values in choices.items()},
+        avoid=_combinations(settings.get("avoid", []), choices),
     )
 
 
@@ -74,6 +75,16 @@ def _choices(numbers: Any) -> dict[str, list[Any]]:
     ):
         raise ValueError("numbers must give each Python name a list, like { n = [10, 20, 50] }")
     return numbers
+
+
+def _combinations(avoid: Any, choices: dict[str, list[Any]]) -> list[dict[str, Any]]:
+    if not isinstance(avoid, list) or not all(isinstance(part, dict) for part in avoid):
+        raise ValueError("avoid must list combinations of the numbers, like [{ n = 10, k = 2 }]")
+    for part in avoid:
+        for name, value in part.items():
+            if value not in choices.get(name, []):
+                raise ValueError(f"avoid has {name} = {value!r}, which is not among the numbers")
+    return avoid
 
 
 def _sections(text: str) -> dict[str, list[str]]:
@@ -102,6 +113,8 @@ def _sections(text: str) -> dict[str, list[str]]:
 def _fault(exercise: Exercise) -> str | None:
     if not any(exercise.sections["Prompt"]):
         return "there is no prompt under the title"
+    if exercise.avoided:
+        return "avoid rules out the first of each of the numbers, which the book uses"
     # Reading the text fills in its numbers, which shows any faulty placeholder.
     exercise.fill("".join(exercise.sections["Prompt"]))
     if exercise.written and exercise.discussion:

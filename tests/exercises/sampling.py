@@ -17,10 +17,10 @@ MAX_VERSIONS = 200
 
 
 def versions(exercise: Exercise) -> list[Exercise]:
-    """The book's numbers, then every other combination, or a random `MAX_VERSIONS` of them."""
+    """The book's numbers, then the others that are dealt, or a random `MAX_VERSIONS` of them."""
     count = min(math.prod(map(len, exercise.choices.values())), MAX_VERSIONS)
     others = islice(exercise.variants("audit"), count)
-    return [exercise, *(other for other in others if other.numbers != exercise.numbers)]
+    return list({repr(version.numbers): version for version in (exercise, *others)}.values())
 
 
 def miscalibrations(exercise: Exercise, key: Json) -> Iterator[str]:

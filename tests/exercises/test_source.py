@@ -43,6 +43,11 @@ def test_file_saved_on_windows_reads_the_same(tmp_path):
         ("points = 2", "points = -1", "points must be"),
         ("points = 2", "points 2", "line 4"),
         ("[4, 9, 25]", "4", "numbers must give"),
+        ("points = 2", "avoid = { k = 9 }", "avoid must list"),
+        ("points = 2", "avoid = [{ k = 8 }]", "k = 8, which is not among"),
+        ("points = 2", "avoid = [{ n = 9 }]", "n = 9, which is not among"),
+        ("points = 2", "avoid = [{ k = 4 }]", "which the book uses"),
+        ("points = 2", "avoid = [{}]", "which the book uses"),
         ("<<k>>n$ of", "<<m>>n$ of", "cannot fill in <<m>>"),
         ("# Averaging helps\n", "", "'# Title'"),
         ('"symbolic"', '"written"', "Rubric"),
@@ -71,8 +76,17 @@ def test_audit_finds_a_faulty_check(tmp_path, old, new, words):
 
 def test_numbers_do_not_repeat_until_they_must():
     exercise = load_bank(chapter=1)["constant-step-error"]
-    dealt = [tuple(version.numbers.values()) for version in islice(exercise.variants("x"), 91)]
-    assert len(set(dealt[:90])) == len(set(dealt)) == 6 * 5 * 3
+    dealt = [tuple(version.numbers.values()) for version in islice(exercise.variants("x"), 88)]
+    assert len(set(dealt[:87])) == len(set(dealt)) == 6 * 5 * 3 - len(exercise.avoid)
+
+
+def test_avoided_numbers_move_nobody_else_and_can_still_be_checked(tmp_path):
+    plain = load(tmp_path, EXAMPLE)
+    avoiding = load(tmp_path, EXAMPLE.replace("points = 2", "avoid = [{ k = 9 }]"))
+    dealt = [[next(x.variants(str(n))).numbers["k"] for x in (plain, avoiding)] for n in range(40)]
+    assert {tuple(pair) for pair in dealt} == {(4, 4), (25, 25), (9, 4), (9, 25)}
+    issued = avoiding.with_numbers({"k": 9})
+    assert list(faults(issued, issued.key())) == []
 
 
 @pytest.mark.parametrize("written", [False, True])
