@@ -7,6 +7,7 @@ for name in (
     "simulate",
     "package",
     "coverage",
+    "forecasts",
     "symbolic",
     "exercises",
     "pages",

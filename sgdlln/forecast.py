@@ -26,7 +26,8 @@ class Forecast:
     """The error of SGD at a constant step, if the loss were quadratic and the noise fixed.
 
     Samples are taken to be drawn with replacement. The model is best for small steps and for
-    runs that stay near the minimizer. Towards `step_limit` it is too hopeful.
+    runs that stay near the minimizer. Towards `step_limit` it is too hopeful, and where the
+    curvature changes on the way, as for a logistic loss, it can be several times off.
 
     Parameters
     ----------

@@ -66,17 +66,17 @@ class Session:
         plan = needed(sources, figures)
         chain = [sources[position] for position in plan]
         rewrite = _rewriter(chain)
-        self._latest, reports = [], []
+        self._latest, reports, first_failure = [], [], None
         for step in range(self._resume(plan, chain), len(plan)):
             position = plan[step]
-            reports.append(
-                self._reported(position, partial(self._execute, chain[step], position, rewrite))
-            )
-            stops = [count for count, report in enumerate(reports, 1) if report["failed"]]
-            if not stops:
+            work = partial(self._execute, chain[step], position, rewrite)
+            reports.append(report := self._reported(position, work))
+            if report["failed"]:
+                first_failure = first_failure or len(reports)
+                if not report["verdict"]:
+                    return reports[:first_failure] if report["missing"] else reports
+            elif not first_failure:
                 self._checkpoints[position] = Checkpoint(chain[: step + 1], self._namespace)
-            elif reports[-1]["failed"] and not reports[-1]["verdict"]:
-                return reports[: stops[0]] if reports[-1]["missing"] else reports
         self._latest = [] if reports[-1]["failed"] else sources
         return reports
 
