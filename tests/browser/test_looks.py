@@ -4,6 +4,7 @@ import io
 import mimetypes
 from urllib.request import urlopen
 
+import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
@@ -33,6 +34,23 @@ def test_what_scrolls_on_a_phone_says_so(new_page, site):
         scrolls = [box.evaluate("(box) => box.scrollWidth > box.clientWidth + 1") for box in boxes]
         assert boxes and [box.evaluate(SIGN) for box in boxes] == scrolls
     assert any(scrolls)
+
+
+COVERED = """controls => controls.filter((control) => {
+  control.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+  const { x, y, width, height } = control.getClientRects()[0];
+  return !control.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+}).map((control) => control.outerHTML)"""
+
+
+@pytest.mark.parametrize("width", [375, 1280])
+@pytest.mark.parametrize("name", ["index", "08-noise-floor"])
+def test_nothing_lies_over_a_link_or_a_control(new_page, site, name, width):
+    page = new_page(viewport={"width": width, "height": 900})
+    page.goto(f"{site.url}book/{name}.html")
+    controls = page.locator("#main :is(a[href], button, input, select, summary):visible")
+    assert controls.count() > 20
+    assert controls.evaluate_all(COVERED) == []
 
 
 def test_a_phone_need_not_zoom_in_on_the_editor(new_page, site):

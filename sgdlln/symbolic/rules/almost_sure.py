@@ -120,7 +120,9 @@ def strong_law(
     time = time.subs(*time.free_symbols, k)
     gap = sp.expand(time.subs(k, k + 1) - time - 1)
     if not (time.is_integer and never_negative(time - 1) and never_negative(gap)):
-        raise CheckError(f"the checkpoints {checkpoints} must be increasing positive integers")
+        raise CheckError(
+            f"cannot show that the checkpoints {checkpoints} are increasing positive integers"
+        )
 
     steps = Steps(sp.Sum(terms(i), (i, 1, n)) / n)
     with steps.stopping():
