@@ -10,6 +10,16 @@ def open_file(page, site, path):
     page.get_by_label("Open a file").set_input_files(path)
 
 
+def choose_before_the_script_arrives(page, address, path):
+    held = []
+    page.route("**/page-*.js", lambda route: held.append(route))
+    with page.expect_request("**/page-*.js"):
+        page.goto(address)
+    page.locator("[type=file]").set_input_files(path)
+    (script,) = held
+    script.continue_()
+
+
 def sign_in(page, who):
     page.get_by_label("Your student number").fill(who)
     page.get_by_role("button", name="Open my copy").click()

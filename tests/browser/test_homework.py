@@ -16,7 +16,13 @@ from sgdlln_teach.assignments.folder import assign
 from sgdlln_teach.assignments.record import Assignment
 from sgdlln_teach.exercises import answer_text, discussion_id, load_bank
 from tests.browser.code_runner import run, write
-from tests.browser.homework import add_photograph, download, open_file, sign_in
+from tests.browser.homework import (
+    add_photograph,
+    choose_before_the_script_arrives,
+    download,
+    open_file,
+    sign_in,
+)
 from tests.grading.classroom import HERE, Classroom, read
 
 ROSTER = "id,name\n00417,Adá Lovelace\n418,Alan Turing\n419,Emmy Noether\n"
@@ -160,6 +166,11 @@ def test_the_file_works_without_a_sites_address(page, sample_site, tmp_path):
     assert not (tmp_path / "set" / LINK).exists()
     open_file(page, sample_site, tmp_path / "set" / FILE)
     expect(page.locator(".exercise")).to_have_count(3)
+
+
+def test_a_file_chosen_while_the_page_loads_is_opened(page, sample_site, assignment):
+    choose_before_the_script_arrives(page, f"{sample_site.url}homework.html", assignment / FILE)
+    expect(page.get_by_label("Your student number")).to_be_visible(timeout=30_000)
 
 
 def test_wrong_files_and_cut_links_are_explained(page, sample_site, assignment):

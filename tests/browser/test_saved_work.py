@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.homework import choose_before_the_script_arrives
+
 EXAMPLE = Path(__file__).with_name("saved-work-format-1.json")
 SAVED = json.loads(EXAMPLE.read_text("utf-8"))
 
@@ -41,6 +43,11 @@ def page(new_page, site):
     page.goto(f"{site.url}saved-work.html")
     expect(page.locator(".holdings")).to_contain_text("no work yet")
     return page
+
+
+def test_a_file_chosen_while_the_page_loads_is_imported(new_page, site):
+    choose_before_the_script_arrives(page := new_page(), f"{site.url}saved-work.html", EXAMPLE)
+    expect(page.locator(".holdings")).to_contain_text("1 photograph", timeout=30_000)
 
 
 def test_format_1_opens_whole_and_importing_it_twice_adds_nothing(page):

@@ -116,6 +116,8 @@ export async function wireHomework(root) {
   };
   picker.onchange = () => openFile(root, picker.files[0]).catch(complain);
   addEventListener("hashchange", () => packedIn(location.hash) && location.reload());
+  // On a slow connection, a file can be chosen before this script arrives.
+  if (picker.files.length) return picker.onchange();
 
   const links = (await opened().catch(() => [])).map(({ title, link }) =>
     element("li", {}, element("a", { href: link }, title))

@@ -58,5 +58,6 @@ export function wireSavedWork(root) {
     picker.value = "";
     await showHoldings();
   };
-  showHoldings().catch(complain("read"));
+  // On a slow connection, a file can be chosen before this script arrives.
+  (picker.files.length ? picker.onchange() : showHoldings()).catch(complain("read"));
 }
