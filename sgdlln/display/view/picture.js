@@ -60,6 +60,8 @@ export class PictureView {
       this.#views = frame.panels.map(() => new PanelView());
       this.#panels.replaceChildren(...this.#views.map((view) => view.element));
     }
+    // The words come first, since a plot that fills takes the height that they leave.
+    frame.panels.forEach((panel, i) => this.#views[i].label(panel));
     if (!this.#width) this.#measure();
     this.#paint();
   }
@@ -98,8 +100,6 @@ export class PictureView {
     this.#panels.classList.toggle("sgdlln-stacked", columns === 1 && this.#views.length === 2);
     const { panels } = this.#frame;
     const [highest, clock] = [this.#highest, clockAt(panels, this.#player.share)];
-    // The words come first, since a plot that fills takes the height that they leave.
-    panels.forEach((panel, i) => this.#views[i].label(panel));
     panels.forEach((panel, i) => {
       // Equal scales want a squarer plot, and plots in a row share a height.
       const tall = (columns > 1 ? panels : [panel]).some(({ equal }) => equal);
