@@ -1,5 +1,5 @@
 // Where a lab's frames come from: the build's file if it has them, and otherwise Python.
-import { Python } from "../python/client.js";
+import { lastLineOf, Python } from "../python/client.js";
 
 const REMEMBERED = 100;
 export const python = new Python();
@@ -10,8 +10,7 @@ export async function fetchJson(url) {
   return response.json();
 }
 
-export const causeOf = (error) =>
-  error.message.trim().split("\n").at(-1).replace(/^[\w.]*LabError: /, "");
+export const causeOf = (error) => lastLineOf(error).replace(/^[\w.]*LabError: /, "");
 
 const keyOf = (settings) => JSON.stringify(settings, Object.keys(settings).sort());
 

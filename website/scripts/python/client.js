@@ -4,6 +4,9 @@ import { wrap } from "comlink";
 const STALLED_MILLISECONDS = 30_000;
 const failure = (name, message) => Object.assign(new Error(message), { name });
 
+/** The last line of a traceback, which names the error. */
+export const lastLineOf = (error) => error.message.trim().split("\n").at(-1);
+
 export class Python {
   #session = null;
   #listeners = new Set();

@@ -1,5 +1,5 @@
 // What cells and exercises share: code that turns into an editor, buttons, and one Python worker.
-import { Python } from "../python/client.js";
+import { lastLineOf, Python } from "../python/client.js";
 import { button, element } from "./dom.js";
 import { Draft } from "./draft.js";
 
@@ -150,6 +150,6 @@ export class CodeRunner {
 }
 
 function explain(error) {
-  if (error.name === "PythonError") return error.message.trim().split("\n").at(-1);
+  if (error.name === "PythonError") return lastLineOf(error);
   return `Python did not load: ${error.message}. Check the connection and try again.`;
 }
